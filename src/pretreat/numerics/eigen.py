@@ -1,6 +1,7 @@
 """Leading eigenpairs of a Gram or scatter matrix."""
 
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -14,12 +15,16 @@ def leading(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     size = len(matrix)
     pairs = None
     if size >= max(_LANCZOS_FROM, 5 * count):
-        from scipy.sparse.linalg import ArpackError, eigsh
+        from scipy.linalg.blas import dsymv
+        from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
         # ARPACK's stopping rule has an absolute floor, and it gives up on some singular matrices.
         unit = matrix.trace() or 1.0
+        times = partial(dsymv, 1 / unit, np.asfortranarray(matrix.T, float))
+        operator = LinearOperator(matrix.shape, times, dtype=float)
+        operator.matvec = times  # its own checks take as long as a small product
         with suppress(ArpackError):
-            values, vectors = eigsh(matrix / unit, count, which="LA", tol=_RESIDUAL, rng=0)
+            values, vectors = eigsh(operator, count, which="LA", tol=_RESIDUAL, rng=0)
             pairs = values * unit, vectors
     values, vectors = pairs or np.linalg.eigh(matrix)
     order = np.argsort(-values, kind="stable")[:count]

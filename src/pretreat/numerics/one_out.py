@@ -35,6 +35,11 @@ class _AllRows(TrainingSet):
         return self._lengths / (self.rows * self.variance)
 
     @cached_property
+    def by_column(self) -> np.ndarray:
+        """(p, n) from which a selection of columns is copied whole."""
+        return self.x.T.copy()
+
+    @cached_property
     def principal(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every component's sum of squares, weights and scores."""
         squares, weights = self.components()
@@ -49,24 +54,31 @@ class _OneOut(TrainingSet):
     ) -> None:
         super().__init__(cache, train, test)
         self.whole, self.row = whole, row
-        self.others = np.delete(np.arange(whole.rows), row)
         self.stretch = whole.rows / self.rows
         """The row lies this many times further from the others' mean than from that of all."""
 
     def gram_times(self, weights: np.ndarray) -> np.ndarray:
         # A row less the others' mean is that row, plus a share of the one left out, less the mean
         # of all.
-        every = np.empty((self.whole.rows, *weights.shape[1:]))
-        every[self.others], every[self.row] = weights, weights.sum(axis=0) / self.rows
-        product = self.whole.gram @ every
-        return product[self.others] + product[self.row] / self.rows
+        share = weights.sum(axis=0, keepdims=True) / self.rows
+        every = np.concatenate([weights[: self.row], share, weights[self.row :]])
+        return self._own(self.whole.gram @ every)
+
+    def _own(self, linear: np.ndarray) -> np.ndarray:
+        """Anything linear in the centred rows of all, for this set's centred rows."""
+        own = np.concatenate([linear[: self.row], linear[self.row + 1 :]])
+        own += linear[self.row] / self.rows
+        return own
+
+    def columns(self, index: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+        chosen = self.whole.by_column[index].T
+        return self._own(chosen), self.stretch * chosen[[self.row]]
 
     @for_any_target
     def cross(self) -> np.ndarray:
         if not self.dual:
             return self.x_test @ self.x.T
-        products = self.whole.gram[self.row]
-        return self.stretch * (products[None, self.others] + products[self.row] / self.rows)
+        return self.stretch * self._own(self.whole.gram[self.row])[None]
 
     @for_any_target
     def scatter(self) -> np.ndarray:
@@ -81,8 +93,7 @@ class _OneOut(TrainingSet):
         squares, turn = found
         if not self.dual:
             return squares, weights @ turn
-        scores = scores @ turn
-        return squares, (scores[self.others] + scores[self.row] / self.rows) / squares
+        return squares, self._own(scores @ turn) / squares
 
 
 def _less_outer(

@@ -9,6 +9,7 @@ import numpy as np
 
 from pretreat.numerics.compiled import compiled
 
+_AT_ONCE = 1024
 _HALVINGS = 7
 _LARGEST = 40.0  # exp(-40) is lost beside 1
 _TERMS = {
@@ -29,12 +30,17 @@ def less_one(distances: np.ndarray, gamma: float, out: np.ndarray | None = None)
 def _fill(distances: np.ndarray, factor: float, terms: tuple[float, ...], out: np.ndarray) -> None:
     """A Taylor series for a small share of each exponent, which is then doubled back."""
     largest, two = out.dtype.type(_LARGEST / 2**_HALVINGS), out.dtype.type(2)
-    for k in range(len(out)):
-        exponent = -min(factor * distances[k], largest)
-        value = out.dtype.type(0)
-        for term in terms:
-            value = value * exponent + term
-        value *= exponent
-        for _ in range(_HALVINGS):
-            value *= value + two
-        out[k] = value
+    # Each operation waits for the one before, so a processor overlaps two short loops better.
+    for start in range(0, len(out), _AT_ONCE):
+        given, part = distances[start : start + _AT_ONCE], out[start : start + _AT_ONCE]
+        for k in range(len(part)):
+            exponent = -min(factor * given[k], largest)
+            value = out.dtype.type(0)
+            for term in terms:
+                value = value * exponent + term
+            part[k] = value * exponent
+        for k in range(len(part)):
+            value = part[k]
+            for _ in range(_HALVINGS):
+                value *= value + two
+            part[k] = value

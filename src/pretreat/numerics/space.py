@@ -225,9 +225,13 @@ def squared_distances(products: np.ndarray, left: np.ndarray, right: np.ndarray)
 
 def distances_between(rows: np.ndarray, others: np.ndarray) -> Iterator[np.ndarray]:
     """Squared distances from each of `rows` to each of `others`, for a slice of rows at a time."""
+    # Two more columns have the product add the squared lengths, which spares passes over it.
     lengths = np.einsum("ij,ij->i", others, others)
+    right = np.column_stack([others, np.ones_like(lengths), lengths])
     for part in slices(rows, len(others), _FEWEST_AT_ONCE):
-        yield squared_distances(part @ others.T, np.einsum("ij,ij->i", part, part), lengths)
+        lengths = np.einsum("ij,ij->i", part, part)
+        distances = np.column_stack([-2 * part, lengths, np.ones_like(lengths)]) @ right.T
+        yield np.maximum(distances, 0, out=distances)
 
 
 def slices(rows: np.ndarray, cells_each: int, fewest: int = 1) -> Iterator[np.ndarray]:
@@ -237,10 +241,16 @@ def slices(rows: np.ndarray, cells_each: int, fewest: int = 1) -> Iterator[np.nd
 
 
 def nearest(distances: np.ndarray, count: int) -> np.ndarray:
-    """(m, count) the columns of each row's least distances, nearest first."""
-    near = np.argpartition(distances, count - 1, axis=1)[:, :count]
-    order = np.lexsort((near, np.take_along_axis(distances, near, axis=1)))
-    return np.take_along_axis(near, order, axis=1)
+    """(m, count) the columns of each row's least distances, nearest first. Of those that tie but
+    for rounding, the earlier column leads."""
+    # Floats that are not negative sort as their bits do. The column rides in the last few, since
+    # partitioning values is several times quicker than partitioning their places.
+    columns = distances.shape[1]
+    mask = (1 << columns.bit_length()) - 1
+    keys = np.asarray(distances, float).view(np.int64) & ~mask
+    keys |= np.arange(columns)
+    keys.partition(count - 1, axis=1)
+    return np.sort(keys[:, :count], axis=1) & mask
 
 
 def neighbours_of(rows: np.ndarray, others: np.ndarray, count: int) -> np.ndarray:
