@@ -95,12 +95,12 @@ wide:
       - snv
       - log_reciprocal
       - [log_reciprocal, snv]
+      - [log_reciprocal, snv, detrend]
       - [log_reciprocal, {savgol_derivative: {window: 25}}]
       - [log_reciprocal, snv, {savgol_derivative: {window: 15}}]
       - [log_reciprocal, {savgol_second_derivative: {window: 25}}]
       - [log_reciprocal, fractional_derivative]
-      - [savgol, reciprocal_derivative]
-    reduce: [none, pls_scores, pareto_pca, gradient_scores]
+    reduce: [pls_scores, pareto_pca, gradient_scores]
     model: [plsr, gaussian_process, svr]
   classification:
     reduce: [none, sensitive_bands, pls_scores]
@@ -123,13 +123,13 @@ wide:
     transform:
       - none
       - snv
+      - [snv, detrend]
       - {savgol_derivative: {window: 25}}
       - [snv, {savgol_derivative: {window: 15}}]
       - {savgol_second_derivative: {window: 25}}
       - fractional_derivative
       - [log_reciprocal, snv]
       - [log_reciprocal, {savgol_derivative: {window: 25}}]
-      - [savgol, reciprocal_derivative]
   table:
     <<: *table
     reduce: [none, sensitive_bands, {pca: {variance: 0.9}}]
