@@ -44,6 +44,8 @@ class Analysis:
     """The results, besides report.html, that other workflows can ask for by name."""
     imports: tuple[str, ...] = ()
     """Modules that workers load while they wait for their first job."""
+    page_imports: tuple[str, ...] = ()
+    """More of them, unless only the tables are wanted."""
     variant_of: str = ""
     """The analysis whose results folders it may take over, and the other way round."""
 
@@ -57,6 +59,9 @@ class Analysis:
 
     def headline(self, tables_only: bool) -> list[str]:
         return [*self.tables] if tables_only else ["report.html", *self.tables]
+
+    def warm_modules(self, tables_only: bool) -> list[str]:
+        return [*self.imports] if tables_only else [*self.imports, *self.page_imports]
 
     def plan(self, request: Request, out: Path) -> "Plan":
         """Check the request and its data, and lay out the work. Nothing is written."""

@@ -105,7 +105,8 @@ def launch(
         (out / LAUNCH / "config.yaml").write_text(yaml.safe_dump(_plain(config), sort_keys=False))
         (out / NOTICES).touch()
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            code, status = _wait(_start(analysis, out, machine, scratch), out, machine, watcher)
+            process = _start(analysis.warm_modules(request.tables_only), out, machine, scratch)
+            code, status = _wait(process, out, machine, watcher)
         error = _failure(out, code) if code else None
         with suppress(OSError):
             (out / LAUNCH / FRAME).unlink()
@@ -133,7 +134,7 @@ def _plain(value: Any) -> Any:
 
 
 def _start(
-    analysis: Analysis, out: Path, machine: Machine, scratch: str
+    modules: list[str], out: Path, machine: Machine, scratch: str
 ) -> subprocess.Popen[bytes]:
     home, out = workflow_home(), out.resolve()
     workers = min(machine.count, _MOST_WARM) if machine.local else 0
@@ -146,7 +147,7 @@ def _start(
         return subprocess.Popen(
             [
                 *(sys.executable, "-m", "pretreat.runtime.child"),
-                *(str(os.getpid()), str(workers), " ".join(analysis.imports)),
+                *(str(os.getpid()), str(workers), " ".join(modules)),
                 *("--snakefile", home / "Snakefile", "--directory", out),
                 *("--configfile", out / LAUNCH / "config.yaml"),
                 *("--workflow-profile", home / "profiles" / "default"),

@@ -13,4 +13,5 @@ ANALYSIS = Analysis(
         "scipy.special",
         "pretreat.numerics.smo_ready",
     ),
+    page_imports=(f"{__name__}.page.jobs",),
 )
