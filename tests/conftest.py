@@ -22,3 +22,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.networks)
         if item.get_closest_marker("networks") and not find_spec("torch"):
             item.add_marker(pytest.mark.skip('needs the networks extra: pip install ".[networks]"'))
+
+
+@pytest.fixture
+def page(opened):
+    """The page of the module's own fixture `opened`, with its state reset."""
+    opened.page.goto(opened.page.url.partition("?")[0])
+    yield opened.page
+    assert opened.errors == opened.requests == []

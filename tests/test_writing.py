@@ -4,9 +4,9 @@ import re
 import numpy as np
 import pytest
 
-from pretreat.api import _read_table
 from pretreat.data.read import read as read_data
 from pretreat.data.spec import DataSpec
+from pretreat.io.result_tables import read_table
 from pretreat.io.writing import appending, read_rows, write_columns, write_rows
 from pretreat.words import slug
 
@@ -77,7 +77,7 @@ def test_our_own_readers_give_the_text_back(tmp_path):
     path = tmp_path / "a.csv"
     write_columns(path, {"id": texts, "=x": np.arange(len(texts)) / 7})
     assert [row["id"] for row in read_rows(path)] == texts
-    table = _read_table(path)
+    table = read_table(path)
     assert (table["id"].tolist(), list(table)) == (texts, ["id", "=x"])
     data = read_data(DataSpec(path=path, separator=","))
     assert (data.ids.tolist(), data.axis.names) == (texts, ["=x"])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 from collections.abc import Sequence
 from os import PathLike
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pretreat.analyses import analysis_for
-from pretreat.io.formulas import as_typed
+from pretreat.io.result_tables import read_table, with_summary
 from pretreat.runtime import results_folder
 from pretreat.runtime.config import request_for
 from pretreat.runtime.launcher import Machine, Watcher, launch
@@ -92,8 +91,7 @@ def run(
     settings = {"target": target, "preset": preset, **settings}
     machine = Machine(cores, snakemake_args)
     analyse("run", study, settings, out=out, tables_only=tables_only, machine=machine)
-    leaderboard = _read_table(Path(out, "leaderboard.csv"))
-    leaderboard.attrs["summary"] = json.loads(Path(out, "summary.json").read_bytes())
+    leaderboard = with_summary(out, "leaderboard.csv")
     for name, each in leaderboard.attrs["summary"]["targets"].items():
         for warning in each["warnings"]:
             logging.getLogger("pretreat").warning("%s: %s", name, warning)
@@ -132,7 +130,7 @@ def explore(
     analyse("explore", source, {"target": target, **settings}, out=out, machine=machine)
     names = [Path(name) for name in results_folder.read_manifest(Path(out)).names]
     tables = [name for name in names if name.suffix == ".csv" and not name.parent.name]
-    return {name.stem: _read_table(out / name) for name in tables}
+    return {name.stem: read_table(out / name) for name in tables}
 
 
 def init(
@@ -219,9 +217,7 @@ def check(
     """
     settings |= {"target_file": reference} | ({} if data is None else {"results": results})
     analyse("check", results if data is None else data, settings, out=out, machine=Machine(cores))
-    samples = _read_table(Path(out, "samples.csv"))
-    samples.attrs["summary"] = json.loads(Path(out, "summary.json").read_bytes())
-    return samples
+    return with_summary(out, "samples.csv")
 
 
 def describe(
@@ -324,9 +320,7 @@ def transfer(
 
     source, settings = request(results, primary, secondary, settings)
     analyse("transfer", source, settings, out=out, machine=Machine(cores, snakemake_args))
-    leaderboard = _read_table(Path(out, "leaderboard.csv"))
-    leaderboard.attrs["summary"] = json.loads(Path(out, "summary.json").read_bytes())
-    return leaderboard
+    return with_summary(out, "leaderboard.csv")
 
 
 def match(
@@ -353,9 +347,7 @@ def match(
             save_frame(frame, queries := Path(folder, f"queries-{results_folder.FRAME}"))
         settings["queries"] = queries and Path(queries).absolute()
         analyse("match", library, settings, out=out, machine=Machine(cores))
-    matches = _read_table(Path(out, "matches.csv"))
-    matches.attrs["summary"] = json.loads(Path(out, "summary.json").read_bytes())
-    return matches
+    return with_summary(out, "matches.csv")
 
 
 def unmix(
@@ -375,9 +367,7 @@ def unmix(
     """
     settings |= {"endmembers": endmembers, "library": library and Path(library).resolve()}
     analyse("unmix", cube, settings, out=out, machine=Machine(cores, snakemake_args))
-    spectra = _read_table(Path(out, "endmembers.csv"))
-    spectra.attrs["summary"] = json.loads(Path(out, "summary.json").read_bytes())
-    return spectra
+    return with_summary(out, "endmembers.csv")
 
 
 def mr(
@@ -397,8 +387,7 @@ def mr(
     """
     settings |= {"outcome": outcome, "correlation": correlation and Path(correlation).resolve()}
     analyse("mr", source, settings, out=out, machine=Machine(cores, snakemake_args))
-    estimates = _read_table(Path(out, "estimates.csv"))
-    estimates.attrs["summary"] = json.loads(Path(out, "summary.json").read_bytes())
+    estimates = with_summary(out, "estimates.csv")
     for warning in estimates.attrs["summary"]["warnings"]:
         logging.getLogger("pretreat").warning("%s", warning)
     return estimates
@@ -418,28 +407,3 @@ def step(name: str, **parameters: Any) -> Any:
     from pretreat.estimators import make
 
     return make(name, **parameters)
-
-
-def _read_table(path: Path) -> pd.DataFrame:
-    """One of our CSV files, in which a name such as 007 or NA stays text."""
-    import pandas as pd
-
-    text: tuple[str, ...] = (
-        "target",
-        "id",
-        "pipeline",
-        "settings",
-        "same_as",
-        "reason",
-        "variable",
-    )
-    text += ("query", "match")
-    text += ("term",)
-    table = pd.read_csv(path, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""])
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        table[name] = (
-            table[name]
-            .map(lambda cell: as_typed(cell) if isinstance(cell, str) else cell)
-            .astype(table[name].dtype)
-        )
-    return table.rename(columns=as_typed)

@@ -108,13 +108,6 @@ def opened(mixed):
         yield seen
 
 
-@pytest.fixture
-def page(opened):
-    opened.page.goto(opened.page.url.partition("?")[0])
-    yield opened.page
-    assert opened.errors == opened.requests == []
-
-
 def centres(page):
     """(m, 2) where the points are on the screen."""
     return np.array(

@@ -42,13 +42,6 @@ def opened(folder):
         yield seen
 
 
-@pytest.fixture
-def page(opened):
-    opened.page.goto(opened.page.url.partition("?")[0])
-    yield opened.page
-    assert opened.errors == opened.requests == []
-
-
 def rows(page):
     return [int(text[3:]) for text in page.locator("td:first-child").all_text_contents()]
 

@@ -196,4 +196,5 @@ class FileSpec(BaseModel):
 
 def source_name(path: str | list[str]) -> str:
     """What a page calls the data of a recorded study."""
-    return some((Path(each).name for each in _as_list(path)), 3)
+    files = map(Path, _as_list(path))
+    return some(("Python data" if file.suffix == ".frame" else file.name for file in files), 3)

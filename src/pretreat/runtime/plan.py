@@ -11,7 +11,6 @@ from pretreat.data.dataset import Dataset
 from pretreat.data.describe import describe
 from pretreat.engine.code import versions
 from pretreat.errors import UserError
-from pretreat.io.file_spec import source_name
 from pretreat.io.size_limits import memory_limit
 from pretreat.runtime import keys, resources, results_folder
 from pretreat.runtime.results_folder import FRAME, WORK
@@ -137,7 +136,7 @@ class Plan:
     def frame(self) -> Path | None:
         """The file of a DataFrame. It has no other home, so it is kept with the results."""
         path = self.config["data"]["path"]
-        return Path(path) if source_name(path) == FRAME else None
+        return Path(path) if isinstance(path, str) and Path(path).name == FRAME else None
 
     @cached_property
     def recorded(self) -> dict[str, Any]:
