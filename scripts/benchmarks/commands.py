@@ -35,7 +35,7 @@ STUDIES: dict[str, dict[str, Any]] = {
     "wide": {"data": DATA, "preset": "wide", "tables_only": True},
     "classes": {"data": DATA | {"target": "third"}, "tables_only": True},
     "authentic": {"data": DATA | {"target": "third"}, "authentic": "low"},
-    "text": {"data": {"path": "texts.csv", "target": "emotion"}},
+    "text": {"data": {"path": "texts.csv", "target": "simulated_emotion"}},
     "explore": {"command": "explore", "data": DATA},
     "check": {"command": "check", "data": {"path": "new.csv"}, "check": {"results": "model"}},
     "transfer": {

@@ -32,6 +32,16 @@ def clean(rows, width, seed=0):
     return x + rng.normal(0, 0.3, x.shape)
 
 
+def test_features_that_are_seldom_active_make_no_outliers():
+    rng = np.random.default_rng(0)
+    x = clean(70, 300)
+    x[:, :100] = 1e-4 * rng.random((70, 100)) + (rng.random((70, 100)) < 0.1)
+    axis = Axis(np.arange(300.0), names=[*map(str, range(300))], medium="image")
+    found = examine(scaled(x, axis), np.arange(70)).diagnostics
+    assert len(found.outliers) == 0
+    assert found.q.max() < 300
+
+
 @pytest.mark.parametrize("factor", [1.5, 100, 1e6])
 def test_one_of_25_spectra_on_another_scale_is_the_outlier(factor):
     frame = pd.read_csv(shared("data/tables/gasoline.csv"))

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from envi_files import save_envi
+from simulate_lesions import write_lesions
+from simulate_music import tune, write_wav
 from support import make_spectra, spectra_table
 
 import pretreat
@@ -81,7 +83,29 @@ def mr(out, made):
     pretreat.mr(genetics.as_table(data), "disease", out=out, cores=1)
 
 
+def photos(out, made):
+    write_lesions(folder := out.with_name("lesions"), each=12)
+    grid = {"extract": ["colours"], "model": ["plsda", "knn", "lssvm", "svm", "lda", "logistic"]}
+    pretreat.run(folder, grid=grid, folds=3, out=out, cores=1)
+
+
+def recordings(out, made):
+    for at in range(30):
+        (folder := out.with_name("tunes") / OILS[at % 2]).mkdir(parents=True, exist_ok=True)
+        write_wav(folder / f"{IDS[at]}.wav", tune(at, 2))
+    grid = {"extract": ["mfcc", "gfcc"], "model": ["plsda", "knn", "lda"]}
+    pretreat.run(folder.parent, grid=grid, folds=3, replicates="independent", out=out, cores=1)
+
+
+def scene(out, made):
+    minerals.write_example(out.parent)
+    cube, labels = (str(out.with_name(f"minerals{end}.hdr")) for end in ("", "_classes"))
+    study = {"data": {"path": cube, "labels": labels, "target": "class", "pixels": 600}}
+    pretreat.run(study, preset="quick", out=out, cores=1)
+
+
 KINDS = study, explore, check, transfer, authentic, match, trial, unmix, mr
+KINDS += photos, recordings, scene
 
 
 @pytest.fixture(scope="session")

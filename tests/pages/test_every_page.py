@@ -4,6 +4,7 @@ import pytest
 from browser import printed, squeezed, visit
 
 KINDS = "study", "explore", "check", "transfer", "authentic", "match", "trial", "unmix", "mr"
+KINDS += "photos", "recordings", "scene"
 PAPER = 703
 """The width of A4 within the margins, in pixels."""
 SHOWN = """() => ({

@@ -126,3 +126,12 @@ def test_a_letter_that_the_usual_font_lacks_is_drawn_from_another():
         warnings.simplefilter("error")
         figure.canvas.draw()
     assert len(axes.get_xticklabels()[0].get_fontfamily()) == 2
+
+
+def test_the_labels_of_a_log_axis_are_short():
+    with style.drawing():
+        axes = style.new(style.SINGLE, 2)[1]
+        axes.plot([1, 1e5], [0, 1])
+        style.logarithmic(axes, "x")
+        labels = [*map(axes.xaxis.get_major_formatter(), [1e-4, 0.01, 0.125, 1000, 1e4, 2.5e5])]
+    assert labels == ["1e-4", "0.01", "0.125", "1000", "1e4", "2.5e5"]

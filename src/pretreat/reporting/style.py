@@ -206,8 +206,14 @@ def logarithmic(axes: Any, side: str) -> None:
     else:
         within = (1, 2, 5) if high < 100 * low else (1,)
         axis.set_major_locator(ticker.LogLocator(subs=within, numticks=6))
-    axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_major_formatter(ticker.FuncFormatter(lambda value, _: _on_log_axis(value)))
     axis.set_minor_locator(ticker.NullLocator())
+
+
+def _on_log_axis(value: float) -> str:
+    """Written out, 10000 and 100000 would touch."""
+    plain, brief = f"{value:g}", np.format_float_scientific(value, 2, trim="-", exp_digits=1)
+    return plain if len(plain) <= 4 else min(plain, brief.replace("+", ""), key=len)
 
 
 def thinned(count: int, most: int) -> np.ndarray:

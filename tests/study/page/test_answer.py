@@ -194,7 +194,7 @@ def test_the_methods_state_what_was_done(awkward):
 
 
 def test_the_methods_give_a_band_to_quantities_alone(awkward, classes):
-    assert "weighted mean of at most 12 of the best 48" in methods_of(awkward)
+    assert "weighted mean of at most 12 of the pipelines" in methods_of(awkward)
     assert "weighted median" in methods_of(awkward)
     assert "weighted median" not in methods_of(classes)
 

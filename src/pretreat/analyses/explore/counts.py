@@ -18,7 +18,7 @@ from pretreat.numerics.pca.recommendation import (
 
 ADVICE = (
     f"Enough for {ENOUGH:.0%} of the variance, or up to a {CLIFF}-fold drop in the eigenvalues, "
-    "but no more than parallel analysis or PRESS supports"
+    "but no more than the larger of the counts by parallel analysis and by PRESS"
 )
 _SHARE = 0.95
 _RESAMPLES = 200

@@ -87,12 +87,15 @@ wide:
       - [log_reciprocal, snv, {savgol_derivative: {window: 15}}]
       - [log_reciprocal, {savgol_second_derivative: {window: 25}}]
       - [log_reciprocal, fractional_derivative]
-      - [savgol, reciprocal_derivative]
     scale: [center, auto]
-  regression:
+    # Without sensitive_bands, a range of pure noise spoils every pipeline.
+    reduce: [none, sensitive_bands, pls_scores, gradient_scores]
+    model: [plsr, lssvm, svr]
+  classification:
     transform:
       - none
       - snv
+      - savgol_derivative
       - log_reciprocal
       - [log_reciprocal, snv]
       - [log_reciprocal, snv, detrend]
@@ -100,9 +103,7 @@ wide:
       - [log_reciprocal, snv, {savgol_derivative: {window: 15}}]
       - [log_reciprocal, {savgol_second_derivative: {window: 25}}]
       - [log_reciprocal, fractional_derivative]
-    reduce: [pls_scores, pareto_pca, gradient_scores]
-    model: [plsr, gaussian_process, svr]
-  classification:
+      - [savgol, reciprocal_derivative]
     reduce: [none, sensitive_bands, pls_scores]
     model: [plsda, lda, lssvm, svm]
   # These may be absorbances already, or hold negative values, so few options take a logarithm.
@@ -119,17 +120,6 @@ wide:
       - [log_reciprocal, snv]
       - [log_reciprocal, {savgol_derivative: {window: 25}}]
       - [savgol, reciprocal_derivative]
-  no signal regression:
-    transform:
-      - none
-      - snv
-      - [snv, detrend]
-      - {savgol_derivative: {window: 25}}
-      - [snv, {savgol_derivative: {window: 15}}]
-      - {savgol_second_derivative: {window: 25}}
-      - fractional_derivative
-      - [log_reciprocal, snv]
-      - [log_reciprocal, {savgol_derivative: {window: 25}}]
   table:
     <<: *table
     reduce: [none, sensitive_bands, {pca: {variance: 0.9}}]

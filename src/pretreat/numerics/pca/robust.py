@@ -148,9 +148,10 @@ def residual_sums(
 
 def steadied(matrix: Matrix) -> np.ndarray:
     """A table, centred and scaled as if its wild cells were not there. Several slips in one column
-    would otherwise widen its scale until none stood out."""
+    would otherwise widen its scale until none stood out. Computed features have no slips, though
+    many are near 0 in most rows."""
     x = matrix.x
-    if matrix.axis.spectral:
+    if matrix.axis.spectral or matrix.axis.medium:
         return x
     sample = x[some_rows(len(x), _SAMPLED_ROWS)]
     usable = np.flatnonzero(~np.isnan(sample).all(axis=0))

@@ -23,6 +23,7 @@ from pretreat.analyses.explore.reasons import USUAL
 from pretreat.analyses.explore.selection import ENOUGH
 from pretreat.data.dataset import Dataset
 from pretreat.data.describe import describe
+from pretreat.engine.options import expand
 from pretreat.engine.pipeline import Option
 from pretreat.io.file_spec import source_name
 from pretreat.numerics.pca.diagnostics import ellipse_radii
@@ -76,6 +77,7 @@ def write_report(
         own=own,
         name=source_name(study["data"]["path"]),
         chain=chain,
+        extractor=dataset.axis.medium and expand(study["explore"]["extract"], "extract")[0].label,
         asked=study["explore"]["components"],
         shown=len(shown),
         scaling=SCALINGS[matrix.scale],

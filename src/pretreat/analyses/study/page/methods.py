@@ -98,6 +98,8 @@ def data(view: View, section: dict[str, Any]) -> str:
     unknown = np.isnan(dataset.targets[view.target].values)
     if empty := int((unknown & ~np.isin(dataset.ids, excluded)).sum()):
         sentences.append(f"We left out {view.counted(empty)} with no value of the target.")
+    if spec.is_cube and len(dataset.ids) == spec.pixels:
+        sentences.append(f"At most {spec.pixels:,} labelled pixels were used, drawn at random.")
     if spec.replicates == "average":
         sentences.append("Replicate scans were averaged.")
     if (
@@ -127,11 +129,12 @@ def scales(view: View) -> str:
 
 
 def consensus(view: View) -> str:
+    most = f"at most {choice.MOST_MEMBERS} of " * (len(view.distinct) > choice.MOST_MEMBERS)
+    best = f"best {choice.CANDIDATES} " * (len(view.distinct) > choice.CANDIDATES)
     rule = (
-        f"The consensus is a weighted mean of at most {choice.MOST_MEMBERS} of the best "
-        f"{choice.CANDIDATES} pipelines. The winner gets {choice.WINNER_SHARE:.0%} outright, and "
-        "the rest is shared so as to lower the mean's cross-validated squared error, with a "
-        "penalty on uneven weights."
+        f"The consensus is a weighted mean of {most}the {best}pipelines. The winner gets "
+        f"{choice.WINNER_SHARE:.0%} outright, and the rest is shared so as to lower the mean's "
+        "cross-validated squared error, with a penalty on uneven weights."
     )
     if view.classes:
         return rule

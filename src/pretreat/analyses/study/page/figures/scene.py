@@ -65,6 +65,7 @@ def _on_the_scene(view: View, colours: np.ndarray, step: int) -> style.Picture:
         "The study on its scene. The axes count samples (across) and lines (down) from 0. Each "
         "fold is predicted in turn by models that were trained on the others."
     )
+    caption += " The legend at the bottom is for the labels." * bool(view.classes)
     fold = np.array([*plan.fold_names, "held out"])[codes]
     return view.save(figure, "scene", numbers | {"fold": fold}, caption)
 
