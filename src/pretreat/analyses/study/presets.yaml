@@ -90,7 +90,7 @@ wide:
     scale: [center, auto]
     # Without sensitive_bands, a range of pure noise spoils every pipeline.
     reduce: [none, sensitive_bands, pls_scores, gradient_scores]
-    model: [plsr, lssvm, svr]
+    model: [plsr, lssvm]
   classification:
     transform:
       - none
