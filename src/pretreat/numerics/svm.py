@@ -73,7 +73,7 @@ def _on(kernel: np.ndarray, rows: np.ndarray) -> Callable[..., float]:
     from pretreat.numerics import smo
 
     if len(rows) < len(kernel):
-        kernel = _single([kernel[np.ix_(rows, rows)]], len(rows))
+        kernel = _single([kernel[rows].take(rows, axis=1)], len(rows))
     return partial(smo.solve, kernel)
 
 

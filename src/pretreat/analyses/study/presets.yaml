@@ -88,7 +88,7 @@ wide:
       - [log_reciprocal, {savgol_second_derivative: {window: 25}}]
       - [log_reciprocal, fractional_derivative]
     scale: [center, auto]
-    # Without sensitive_bands, a range of pure noise spoils every pipeline.
+    # sensitive_bands leaves out noisy ranges, which can spoil the scores.
     reduce: [none, sensitive_bands, pls_scores, gradient_scores]
     model: [plsr, lssvm]
   classification:

@@ -14,11 +14,10 @@ from pretreat.numerics.space import Space
 def lda_scores(space: Space, *, components: Count | None = None, shrinkage: Shrinkage = 0.1) -> Map:
     """Scores on Fisher's linear discriminants, at most one fewer than the classes, with the pooled
     covariance shrunk as in `lda`."""
-    means, solved = discriminants(space, [shrinkage])
+    weights, (products,) = discriminants(space, [shrinkage])
     roots = np.sqrt(space.response.mean)
-    directions = solved[:, 0] * roots
     most = int(np.count_nonzero(roots)) - 1
-    ratios, mixes = leading((means * roots).T @ directions, min(components or most, most))
+    ratios, mixes = leading(products * np.outer(roots, roots), min(components or most, most))
     if not len(ratios):
         raise Inapplicable("lda_scores needs classes whose means differ")
-    return Scores(space, space.components()[1] @ (directions @ mixes / np.sqrt(ratios)))
+    return Scores(space, (weights[:, 0] * roots) @ mixes / np.sqrt(ratios))
