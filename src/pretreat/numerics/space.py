@@ -241,8 +241,8 @@ def slices(rows: np.ndarray, cells_each: int, fewest: int = 1) -> Iterator[np.nd
 
 
 def nearest(distances: np.ndarray, count: int) -> np.ndarray:
-    """(m, count) the columns of each row's least distances, nearest first. Of those that tie but
-    for rounding, the earlier column leads."""
+    """(m, count) the columns of each row's least distances, nearest first. Of those that tie,
+    the earlier column leads."""
     # Floats that are not negative sort as their bits do. The column rides in the last few, since
     # partitioning values is several times quicker than partitioning their places.
     columns = distances.shape[1]
